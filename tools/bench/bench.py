@@ -29,9 +29,10 @@ def openblas_libraries() -> list[str]:
     return [library for library in found if library]
 
 
-def time_products(bench: str, library: str) -> list[Timing]:
+def time_products(bench: str, library: str, core: str) -> list[Timing]:
     """The geometric mean over the shapes, and then each shape."""
-    (configuration,), *rounds = ask(bench, "products", library)
+    chosen = ["env", f"OPENBLAS_CORETYPE={core}"] if core else []
+    (configuration,), *rounds = ask(*chosen, bench, "products", library)
     shapes: dict[str, Timing] = {}
     for name, shape, ours, peer in rounds:
         timing = shapes.setdefault(name, Timing(f"matmul.{name}", shape))
@@ -49,11 +50,14 @@ def time_products(bench: str, library: str) -> list[Timing]:
 
 
 def time_matmul(bench: str) -> list[Timing]:
-    """Against the faster OpenBLAS."""
+    """Against the fastest OpenBLAS. On a processor newer than itself it picks slow kernels, so it
+    is also told to use those of our own width."""
     libraries = openblas_libraries()
     if not libraries:
         sys.exit("error: matmul needs OpenBLAS, which `make peers` installs")
-    rivals = [time_products(bench, library) for library in libraries]
+    ((path,),) = ask(bench, "kernel")
+    cores = {"", {"avx512": "SkylakeX", "avx2": "Haswell"}.get(path, "")}
+    rivals = [time_products(bench, library, core) for library in libraries for core in cores]
     return min(rivals, key=lambda timings: timings[0].speedup()[1])
 
 
