@@ -3,8 +3,8 @@
 #     chapters/NN_name.c -> build/bin/name -> figures/data/ID.tsv -> figures/ID.svg -> book.md
 #
 # The rules for the first arrow are in tools/make/compile.mk, and those for the others are below.
-# Targets run one after another, so `deps` ends before anything else starts and no two
-# experiments compete for memory. Only compiling and the test suites run in parallel.
+# Targets run one after another, so `deps` ends before anything else starts. Within a target the
+# compilers and the test suites run in parallel, and the experiments two at a time.
 
 BUILD    = build
 ID       =
@@ -55,7 +55,9 @@ PIPELINE = exec sh tools/make/pipeline.sh
 COMPILE  = sh tools/make/alone.sh $(MAKE) -f tools/make/compile.mk --no-print-directory BUILD=$(BUILD) \
            $(if $(V),,-s) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
+ifndef PLAN
 .NOTPARALLEL:
+endif
 .SUFFIXES:
 .DEFAULT_GOAL = all
 .PHONY: all $(CHAPTERS) core quick book figures plot tune data models programs test fingerprints verify \

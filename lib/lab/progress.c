@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -26,7 +27,8 @@ static double now(void)
 at_progress *at_progress_begin(const char *title, double total)
 {
     at_progress *progress = at_allocate(1, sizeof *progress);
-    const bool terminal = isatty(STDERR_FILENO);
+    const char *kind = getenv("TERM");
+    const bool terminal = isatty(STDERR_FILENO) && (kind == NULL || strcmp(kind, "dumb") != 0);
     *progress = (at_progress){.title = title, .total = total, .began = now(), .terminal = terminal};
     progress->next_report = terminal ? 1 : 10;
     pthread_mutex_init(&progress->lock, NULL);

@@ -3,6 +3,8 @@
 # folder with a space and an accent in its name. Its one corpus comes from a local address.
 
 unset MAKEFLAGS MFLAGS MAKELEVEL BUILD ID SEED VARIANTS DATA_MIRROR MODELS CHAPTERS
+# One experiment at a time, so that they run in a known order.
+export MAKEFLAGS=JOBS=1
 export CFLAGS=-O0 MOCK_LOG="$work/runs" HF='' HF_ENDPOINT="file://$work/hub" \
     HF_HUB_CACHE="$work/no cache" HF_HUB_OFFLINE=0
 project="$work/the project é"

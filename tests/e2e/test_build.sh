@@ -6,10 +6,22 @@
 test_a_fresh_clone_reruns_in_parallel_to_the_same_files() {
     built
     rm -r build
-    exits 0 env MOCK_FAULT=crowded make -j16 toy real all
+    exits 0 make -j16 toy real all
     ran 'toy.curve toy.other real.score'
     never_says '^(draw|weave)'
     says '^Kept as committed .*toy.rates'
+    unchanged
+}
+
+test_experiments_run_two_at_a_time_and_the_longest_first() {
+    compiled
+    rm figures/*.svg book.md
+    printf 'toy.curve\t20\ntoy.other\t30\nreal.score\t150\n' >tools/make/seconds.tsv
+    exits 0 env MOCK_FAULT=crowded make -j16 JOBS=16 all
+    holds -d build/paired
+    holds "$(grep '^run' "$work/out" | tail -n 1)" = 'run      toy.curve'
+    says '^done +2 of 3 tables'
+    cp "$work/built/tools/make/seconds.tsv" tools/make
     unchanged
 }
 

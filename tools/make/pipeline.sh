@@ -7,11 +7,38 @@
 
 PLAN=$scratch FLAGS='' ready=''
 
-# target_make GOAL|VARIABLE=VALUE...: the rules, with the tables in `ready` as those that are due.
-target_make() {
-    echo "$(date +%s) $ready" >"$PLAN/began"
+# rules DUE ARGUMENT...: the Makefile's rules, with these tables as those that are due.
+rules() {
+    stale=$1
+    shift
     watch env MAKEFLAGS= "${MAKE:-make}" --no-print-directory BUILD="$BUILD" JOBS="${JOBS:-1}" \
-        PLAN="$PLAN" EXPERIMENTS="$experiments" DUE="$ready" FLAGS="$FLAGS" "$@" || exit 1
+        PLAN="$PLAN" EXPERIMENTS="$experiments" DUE="$stale" FLAGS="$FLAGS" "$@" || exit 1
+}
+
+# Each experiment uses every core, but leaves some idle as its last runs end, and a second one fills
+# them. The longest start first, so that none is left to end alone.
+# run_side_by_side GOAL|VARIABLE=VALUE...: passes on the variables alone.
+run_side_by_side() {
+    for word; do
+        shift
+        case $word in *=*) set -- "$@" "$word" ;; esac
+    done
+    longest_first=$(echo "$ready" | awk 'NR == FNR { cost[$1] = $2; next }
+        { for (i = 1; i <= NF; i++) print cost[$i] + 0, i, $i }' tools/make/seconds.tsv - |
+        sort -k 1,1nr -k 2,2n | cut -d ' ' -f 3 | paste -s -d ' ' -)
+    # Two progress bars cannot share a line, so they are told that the terminal is a plain one.
+    rules "$longest_first" -j 2 TERM=dumb "$@" due
+}
+
+# target_make GOAL|VARIABLE=VALUE...: runs the tables in `ready`, and makes the goals.
+target_make() {
+    echo "$(date +%s) $ready" >"$PLAN/events"
+    if [ "${JOBS:-1}" -gt 1 ] && [ "$(echo "$ready" | wc -w)" -gt 1 ]; then
+        run_side_by_side "$@"
+        rules '' "$@"
+    else
+        rules "$ready" "$@"
+    fi
 }
 
 # plan NAMES FOLDER: sets `current` to the tables there that have a receipt, and `due` to the rest.

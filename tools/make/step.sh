@@ -16,22 +16,27 @@ doing() {
 }
 
 # How much is done and how long the rest will take, by the usual cost of each experiment and the
-# pace so far. A plan of under a minute says nothing.
+# pace so far. One that is still running has had as much time as those that ended beside it. A plan
+# of under a minute says nothing.
 progress() {
+    echo "end $name" >>"$PLAN/events"
     [ "$FLAGS" != --quick ] || return 0
-    awk -v name="$name" -v now="$(date +%s)" '
+    awk -v now="$(date +%s)" '
         NR == FNR { cost[$1] = $2; next }
-        {
-            for (i = 2; i <= NF; i++) {
-                total += cost[$i]
-                if (!place) done += cost[$i]
-                if ($i == name) place = i - 1
-            }
-            if (total < 60 || done < total / 50 || place == NF - 1) exit
-            left = (now - $1) * (total - done) / done
-            printf "%-8s %d of %d tables, %d%% of the work, about %d min left\n",
-                "done", place, NF - 1, 100 * done / total, left / 60 + 1
-        }' tools/make/seconds.tsv "$PLAN/began"
+        FNR == 1 { began = $1; tables = NF - 1; for (i = 2; i <= NF; i++) total += cost[$i] }
+        $1 == "start" { running[$2] = 0 }
+        $1 == "end" {
+            for (other in running) if (other != $2) running[other] += cost[$2]
+            delete running[$2]
+            done += cost[$2]
+            ended++
+        }
+        END {
+            for (other in running) done += running[other] < cost[other] ? running[other] : cost[other]
+            if (total < 60 || done < total / 50 || ended == tables) exit
+            printf "%-8s %d of %d tables, %d%% of the work, about %d min left\n", "done", ended,
+                tables, 100 * done / total, (now - began) * (total - done) / done / 60 + 1
+        }' tools/make/seconds.tsv "$PLAN/events"
 }
 
 # Adds the processor time of this script's commands to $BUILD/seconds.tsv.
@@ -45,6 +50,7 @@ note_seconds() {
 table() {
     before=$(sources_of "$name")
     doing run "$name${FLAGS:+ $FLAGS}"
+    echo "start $name" >>"$PLAN/events"
     watch "$@" >>"$new" || fail "$name failed with status $watch_status, so $file was not written"
     publish "$new" "$file"
     mkdir -p "$BUILD/receipts"

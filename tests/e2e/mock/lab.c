@@ -39,13 +39,17 @@ static void record(const char *id, const char *cache)
     fclose(log);
 }
 
-/* Fails if another experiment is running. */
-static void insist_on_being_alone(void)
+/* Fails if two other experiments are running. The second of a pair leaves a mark. */
+static void insist_on_room(void)
 {
-    if (mkdir("running", 0777) != 0)
+    const char *seat = mkdir("build/first", 0777) == 0 ? "build/first" : "build/second";
+    if (strcmp(seat, "build/second") == 0 && mkdir(seat, 0777) != 0)
         exit(1);
-    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
-    rmdir("running");
+    if (strcmp(seat, "build/second") == 0)
+        mkdir("build/paired", 0777);
+    for (int wait = 0; wait < 100 && (wait < 4 || access("build/paired", F_OK) != 0); wait++)
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    rmdir(seat);
 }
 
 static void print_notes(const char *id, const char *seed)
@@ -77,7 +81,7 @@ int mock_main(const char *const *ids, int offset, int argc, char **argv)
     if (real && !quick && access(corpus, R_OK) != 0)
         return 1;
     if (fault("crowded"))
-        insist_on_being_alone();
+        insist_on_room();
     if (fault("old-processor") && flag(argv, "--kernel", NULL) != NULL) {
         fputs("error: --kernel must be one of portable on this processor\n", stderr);
         return 2;
