@@ -13,7 +13,7 @@
 #include "numerics/team.h"
 #include "tensor/shape.h"
 
-enum { BAND = 16 };
+enum { BAND = 16, LINE = 16 /* floats in a cache line */ };
 
 typedef struct {
     at_heads heads;
@@ -101,6 +101,19 @@ static void collect_queries(const work *w, band b)
 {
     at_kernel->scale_rows(b.count, w->size, w->heads.scale, w->queries.value + band_place(w, b),
                           w->queries.columns, w->band_queries.value, w->size, false);
+}
+
+/* A head reads one short piece of each row, which the processor cannot foresee. So while it works
+ * on a sentence, it asks for its share of the next one's rows. */
+static void prefetch_next(const work *w, const float *all, const at_span *spans, int32_t sentence,
+                          int32_t head)
+{
+    if (sentence + 1 == w->heads.sentences)
+        return;
+    const at_span next = spans[sentence + 1];
+    const size_t share = next.count * w->size, first = place(w, next.first, 0) + head * share;
+    for (size_t i = 0; i < share; i += LINE)
+        at_prefetch(all, first + i);
 }
 
 static size_t bias_place(const at_heads *heads, band b, int32_t t, int32_t j)
@@ -220,11 +233,20 @@ static void multi_head_backward(const at_record *record)
     for (int32_t s = 0; s < heads->sentences; s++)
         for (int32_t h = 0; h < heads->heads; h++) {
             collect_head(w, s, h);
+            prefetch_next(w, w->keys.value, heads->keys, s, h);
+            prefetch_next(w, w->values.value, heads->keys, s, h);
+            prefetch_next(w, w->queries.value, heads->queries, s, h);
+            prefetch_next(w, w->contexts.gradient, heads->queries, s, h);
             for (int32_t first = 0; first < heads->queries[s].count; first += BAND) {
                 const band b = band_at(heads, s, h, first);
+                for (size_t i = 0; i < band_size(w, b); i += LINE)
+                    at_prefetch(weights, 2 * band_size(w, b) + i);
                 attend_backward(w, b, weights);
                 weights += band_size(w, b);
             }
+            prefetch_next(w, w->keys.gradient, heads->keys, s, h);
+            prefetch_next(w, w->values.gradient, heads->keys, s, h);
+            prefetch_next(w, w->queries.gradient, heads->queries, s, h);
             collect_backward(w, w->keys, heads->slot_key, heads->keys[s], h, w->head_keys);
             collect_backward(w, w->values, heads->slot_value, heads->keys[s], h, w->head_values);
         }

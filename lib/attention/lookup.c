@@ -28,19 +28,42 @@ static size_t count_pairs(at_mask mask, int32_t queries, int32_t keys)
     return pairs;
 }
 
+/* y[d] += the sum over j of weights[j] x[j], for x[n, d] */
+static void add_weighted(size_t n, size_t d, const float *weights, const float *x, float *y)
+{
+    at_kernel->matmul(1, d, n, at_stored(weights, n), at_stored(x, d), y, true);
+}
+
+/* y[j] += weights[j] x, for y[n, d] */
+static void add_outer(size_t n, size_t d, const float *weights, const float *x, float *y)
+{
+    at_kernel->matmul(n, d, 1, at_stored(weights, 1), at_stored(x, d), y, true);
+}
+
+/* Query i's scores against n keys, from place j of its span. */
+static void scores_backward(const at_record *record, int32_t i, int32_t j, int32_t n)
+{
+    const at_tensor queries = record->a, keys = record->b;
+    const at_span *spans = record->saved;
+    const float *d_scores = at_gradient_row(record->output, i) + j;
+    const int32_t first = spans[i].first + j, d = keys.columns;
+    add_weighted(n, d, d_scores, at_value_row(keys, first), at_gradient_row(queries, i));
+    add_outer(n, d, d_scores, at_value_row(queries, i), at_gradient_row(keys, first));
+}
+
+/* A query that is one of its own keys has one gradient for both parts, summed key by key. */
 static void dot_scores_backward(const at_record *record)
 {
-    const at_tensor queries = record->a, keys = record->b, scores = record->output;
     const at_span *spans = record->saved;
-    for (int32_t i = 0; i < queries.rows; i++)
-        for (int32_t j = 0; j < spans[i].count; j++) {
-            const float d_score = at_gradient_row(scores, i)[j];
-            const int32_t key = spans[i].first + j;
-            at_kernel->add_scaled(keys.columns, d_score, at_value_row(keys, key),
-                                  at_gradient_row(queries, i));
-            at_kernel->add_scaled(keys.columns, d_score, at_value_row(queries, i),
-                                  at_gradient_row(keys, key));
-        }
+    for (int32_t i = 0; i < record->a.rows; i++) {
+        const uintptr_t query = (uintptr_t)at_gradient_row(record->a, i);
+        const uintptr_t keys = (uintptr_t)at_gradient_row(record->b, spans[i].first);
+        if (query - keys >= sizeof(float) * spans[i].count * record->b.columns)
+            scores_backward(record, i, 0, spans[i].count);
+        else
+            for (int32_t j = 0; j < spans[i].count; j++)
+                scores_backward(record, i, j, 1);
+    }
 }
 
 at_tensor at_dot_scores(at_tape *tape, at_tensor queries, at_tensor keys, at_mask mask)
@@ -49,10 +72,8 @@ at_tensor at_dot_scores(at_tape *tape, at_tensor queries, at_tensor keys, at_mas
     tape->multiply_adds += count_pairs(mask, queries.rows, keys.rows) * keys.columns;
     const at_tensor scores = at_input(tape, queries.rows, mask.width, NULL);
     for (int32_t i = 0; i < queries.rows; i++)
-        for (int32_t j = 0; j < mask.spans[i].count; j++)
-            at_value_row(scores, i)[j] =
-                at_kernel->dot(keys.columns, at_value_row(queries, i),
-                               at_value_row(keys, mask.spans[i].first + j));
+        at_kernel->add_dots(mask.spans[i].count, keys.columns, at_value_row(queries, i),
+                            at_value_row(keys, mask.spans[i].first), at_value_row(scores, i));
     return at_recorded(
         tape, (at_record){dot_scores_backward, scores, queries, keys, .saved = mask.spans});
 }
@@ -93,8 +114,8 @@ at_tensor at_additive_scores(at_tape *tape, at_tensor queries, at_tensor keys, a
             at_kernel->combine(d_k, at_value_row(keys, span.first + j), 1, at_value_row(queries, i),
                                hidden + j * d_k);
         at_kernel->tanh(span.count * d_k, hidden, hidden);
-        for (int32_t j = 0; j < span.count; j++, hidden += d_k)
-            at_value_row(scores, i)[j] = at_kernel->dot(d_k, v.value, hidden);
+        at_kernel->add_dots(span.count, d_k, v.value, hidden, at_value_row(scores, i));
+        hidden += span.count * d_k;
     }
     return at_recorded(
         tape, (at_record){additive_scores_backward, scores, queries, keys, v, .saved = saved});
@@ -210,15 +231,13 @@ static void weighted_sum_backward(const at_record *record)
 {
     const at_tensor weights = record->a, values = record->b, contexts = record->output;
     const at_span *spans = record->saved;
-    for (int32_t i = 0; i < weights.rows; i++)
-        for (int32_t j = 0; j < spans[i].count; j++) {
-            const float *d_context = at_gradient_row(contexts, i);
-            const int32_t value = spans[i].first + j;
-            at_gradient_row(weights, i)[j] +=
-                at_kernel->dot(values.columns, d_context, at_value_row(values, value));
-            at_kernel->add_scaled(values.columns, at_value_row(weights, i)[j], d_context,
-                                  at_gradient_row(values, value));
-        }
+    for (int32_t i = 0; i < weights.rows; i++) {
+        const float *d_context = at_gradient_row(contexts, i);
+        const int32_t first = spans[i].first, n = spans[i].count, d = values.columns;
+        at_kernel->add_dots(n, d, d_context, at_value_row(values, first),
+                            at_gradient_row(weights, i));
+        add_outer(n, d, at_value_row(weights, i), d_context, at_gradient_row(values, first));
+    }
 }
 
 at_tensor at_weighted_sum(at_tape *tape, at_tensor weights, at_tensor values, at_mask mask)
@@ -227,10 +246,8 @@ at_tensor at_weighted_sum(at_tape *tape, at_tensor weights, at_tensor values, at
     tape->multiply_adds += count_pairs(mask, weights.rows, values.rows) * values.columns;
     const at_tensor contexts = at_input(tape, weights.rows, values.columns, NULL);
     for (int32_t i = 0; i < weights.rows; i++)
-        for (int32_t j = 0; j < mask.spans[i].count; j++)
-            at_kernel->add_scaled(values.columns, at_value_row(weights, i)[j],
-                                  at_value_row(values, mask.spans[i].first + j),
-                                  at_value_row(contexts, i));
+        add_weighted(mask.spans[i].count, values.columns, at_value_row(weights, i),
+                     at_value_row(values, mask.spans[i].first), at_value_row(contexts, i));
     return at_recorded(
         tape, (at_record){weighted_sum_backward, contexts, weights, values, .saved = mask.spans});
 }

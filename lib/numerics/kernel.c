@@ -41,22 +41,14 @@ bool at_kernel_choose(const char *name)
     return false;
 }
 
-/* A whole vector of copies is quicker than a part of one. */
-static float of_one(void (*function)(size_t, const float *, float *), float x)
-{
-    float copies[8] = {x, x, x, x, x, x, x, x};
-    function(8, copies, copies);
-    return copies[0];
-}
-
 float at_expf(float x)
 {
-    return of_one(at_kernel->exp, x);
+    return at_kernel->exp_one(x);
 }
 
 float at_logf(float x)
 {
-    return of_one(at_kernel->log, x);
+    return at_kernel->log_one(x);
 }
 
 /* Subtracting the top score changes no weight, and keeps exp from overflowing. */

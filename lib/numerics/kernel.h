@@ -32,6 +32,12 @@ static inline at_view at_transposed(const float *data, size_t columns)
     return (at_view){data, 1, columns};
 }
 
+/* Asks for x[index] to be brought into the cache. It may lie past the end of the array. */
+static inline void at_prefetch(const float *x, size_t index)
+{
+    __builtin_prefetch((const void *)((uintptr_t)x + index * sizeof *x), 0, 2);
+}
+
 /* The floats that a packed b[k, n] takes: its columns are rounded up to whole panels. */
 static inline size_t at_packed_size(size_t n, size_t k)
 {
@@ -63,6 +69,9 @@ typedef struct {
 
 /* How many floats for each unit a gated cell saves for its backward pass. */
 enum { AT_GATES_SAVED = 5 };
+
+/* How many partial totals a sum keeps, on every path. */
+enum { AT_PARTIALS = 16 };
 
 /* A norm's arrays, or their gradients. */
 typedef struct {
@@ -183,6 +192,28 @@ typedef struct {
      * multiple of 16, or the number of outputs. There is at least one input. */
     void (*affine_packed)(size_t m, size_t first, size_t end, const float *x, at_packed b,
                           const float *bias, float *y);
+
+    /* y[r] += dot(a, row r of b[rows, n]) */
+    void (*add_dots)(size_t rows, size_t n, const float *a, const float *b, float *y);
+
+    /* `gru`, or `lstm` if there is a memory, for several sentences. Each array has a row for each.
+     */
+    void (*gates)(size_t rows, size_t units, at_gate_arrays value, float *saved);
+    void (*gates_backward)(size_t rows, size_t units, at_gate_arrays value, const float *saved,
+                           at_gate_arrays gradient);
+
+    /* The three passes of a softmax along each row, when x[rows, n] is only the next columns. All
+     * but the last such block have a multiple of AT_PARTIALS. A row's AT_PARTIALS `tops` start at
+     * -inf and its `totals` at 0, and their `max` and `sum` are those of the whole row.
+     *     x += bias[n];    x = exp(x - shifts[r]);    y = scale (shares[r] x) */
+    void (*bias_rows)(size_t rows, size_t n, const float *bias, float *x, float *tops);
+    void (*exp_rows)(size_t rows, size_t n, const float *shifts, float *x, float *totals);
+    void (*share_rows)(size_t rows, size_t n, const float *shares, float scale, const float *x,
+                       float *y);
+
+    /* `exp` and `log` of one number. */
+    float (*exp_one)(float x);
+    float (*log_one)(float x);
 } at_kernels;
 
 /* The fastest path that this processor has. Which one it is changes no result. */

@@ -41,6 +41,32 @@ static inline TARGET void store_part(float *to, size_t count, vec x)
     _mm512_mask_storeu_ps(to, first_lanes(count), x);
 }
 
+/* The transpose of 16 rows of 8 floats, into 8 whole vectors. Rows r and r + 4 share a register,
+ * and its quarters are put in order at the end. */
+static inline TARGET void transpose_two(const float *from, size_t step, float *to)
+{
+    __m512 columns[2][4];
+    for (size_t half = 0; half < 2; half++, from += 8 * step) {
+        __m512 r[4];
+        for (size_t i = 0; i < 4; i++)
+            r[i] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(from + i * step)),
+                                      _mm256_loadu_ps(from + (i + 4) * step), 1);
+        const __m512 low01 = _mm512_unpacklo_ps(r[0], r[1]),
+                     high01 = _mm512_unpackhi_ps(r[0], r[1]);
+        const __m512 low23 = _mm512_unpacklo_ps(r[2], r[3]),
+                     high23 = _mm512_unpackhi_ps(r[2], r[3]);
+        columns[half][0] = _mm512_shuffle_ps(low01, low23, 0x44);
+        columns[half][1] = _mm512_shuffle_ps(low01, low23, 0xEE);
+        columns[half][2] = _mm512_shuffle_ps(high01, high23, 0x44);
+        columns[half][3] = _mm512_shuffle_ps(high01, high23, 0xEE);
+    }
+    for (size_t j = 0; j < 4; j++, to += LANES) {
+        _mm512_storeu_ps(to, _mm512_shuffle_f32x4(columns[0][j], columns[1][j], 0x88));
+        _mm512_storeu_ps(to + 4 * (size_t)LANES,
+                         _mm512_shuffle_f32x4(columns[0][j], columns[1][j], 0xDD));
+    }
+}
+
 #include "numerics/simd/eight_by_eight.h"
 #include "numerics/simd/kernels.h"
 #endif

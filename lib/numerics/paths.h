@@ -6,7 +6,7 @@
  *   SQUARE            the side of the square that `transpose` moves
  *   TARGET            the attribute that lets a function use the path's instructions
  *   PATH, PATH_NAME   the table to define, and its name
- *   splat, fused, root, load_part, store_part, transpose */
+ *   splat, fused, root, load_part, store_part, transpose, and with 16 lanes transpose_two */
 #ifndef AT_NUMERICS_PATHS_H
 #define AT_NUMERICS_PATHS_H
 

@@ -1,5 +1,6 @@
 #include "numerics/random.h"
 
+#define HAVE_INLINE /* GSL then puts gsl_rng_get in line */
 #include <gsl/gsl_rng.h>
 #include <math.h>
 #include <string.h>
@@ -52,10 +53,18 @@ at_random at_random_stream(uint64_t seed, const char *experiment, uint64_t run, 
     return at_random_fork(&family, purpose, run);
 }
 
-uint32_t at_random_bits(at_random *random)
+void at_random_fill(at_random *random, size_t n, uint32_t *bits)
 {
     const gsl_rng first = generator(random, 0), second = generator(random, 1);
-    return (uint32_t)(gsl_rng_get(&first) + gsl_rng_get(&second));
+    for (size_t i = 0; i < n; i++)
+        bits[i] = (uint32_t)(gsl_rng_get(&first) + gsl_rng_get(&second));
+}
+
+uint32_t at_random_bits(at_random *random)
+{
+    uint32_t bits;
+    at_random_fill(random, 1, &bits);
+    return bits;
 }
 
 int32_t at_random_between(at_random *random, int32_t least, int32_t most)

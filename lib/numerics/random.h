@@ -21,6 +21,9 @@ at_random at_random_fork(const at_random *parent, const char *name, uint64_t ind
 
 uint32_t at_random_bits(at_random *random);
 
+/* Fills bits[n] with what n calls of at_random_bits would give. */
+void at_random_fill(at_random *random, size_t n, uint32_t *bits);
+
 /* A whole number from `least` to `most` inclusive, each equally likely. */
 int32_t at_random_between(at_random *random, int32_t least, int32_t most);
 

@@ -188,6 +188,12 @@ at_tensor at_exp(at_tape *tape, at_tensor x)
     return apply(tape, x, at_kernel->exp, exp_backward);
 }
 
+static void dropout_backward(const at_record *record)
+{
+    const at_tensor y = record->output;
+    at_kernel->add_product(at_size(y), y.gradient, record->saved, record->a.gradient);
+}
+
 at_tensor at_dropout(at_tape *tape, at_tensor x, float rate)
 {
     AT_REQUIRE(rate >= 0 && rate < 1);
@@ -196,13 +202,17 @@ at_tensor at_dropout(at_tape *tape, at_tensor x, float rate)
     /* Sixteen bits decide an entry, so one draw serves two. */
     const uint32_t threshold = (uint32_t)(rate * 0x1p16f);
     const float kept = 1 / (1 - rate);
-    const at_tensor mask = at_output(tape, x.rows, x.columns);
-    uint32_t bits = 0;
-    for (size_t i = 0; i < at_size(x); i++) {
-        bits = i % 2 == 0 ? at_random_bits(tape->dropout) : bits >> 16;
-        mask.value[i] = kept * (float)((bits & 0xFFFF) >= threshold);
+    const size_t draws = (at_size(x) + 1) / 2;
+    uint32_t *bits = at_arena_take(&tape->arena, draws, sizeof *bits);
+    float *mask = at_arena_take(&tape->arena, 2 * draws, sizeof *mask);
+    at_random_fill(tape->dropout, draws, bits);
+    for (size_t i = 0; i < draws; i++) {
+        mask[2 * i] = kept * (float)((bits[i] & 0xFFFF) >= threshold);
+        mask[2 * i + 1] = kept * (float)(bits[i] >> 16 >= threshold);
     }
-    return at_multiply(tape, x, mask);
+    const at_tensor y = at_input(tape, x.rows, x.columns, NULL);
+    at_kernel->add_product(at_size(y), x.value, mask, y.value);
+    return at_recorded(tape, (at_record){dropout_backward, y, x, .saved = mask});
 }
 
 static void sum_backward(const at_record *record)
@@ -215,81 +225,6 @@ at_tensor at_sum(at_tape *tape, at_tensor x)
 {
     const float total = at_kernel->sum(at_size(x), x.value);
     return at_recorded(tape, (at_record){sum_backward, at_input(tape, 1, 1, &total), .a = x});
-}
-
-/* One row's loss. Its gradient is the error: the probabilities, less 1 at the answer.
- * `error` may be the same array as `logits`. */
-static float row_loss(int32_t words, const float *logits, int32_t answer, float *error)
-{
-    AT_REQUIRE(answer >= 0 && answer < words);
-    const float right = logits[answer];
-    const float loss = at_softmax_row(words, logits, error) - right;
-    error[answer] -= 1;
-    return loss;
-}
-
-static at_tensor mean_of(at_tape *tape, double total, int32_t rows)
-{
-    AT_REQUIRE(rows > 0);
-    return at_input(tape, 1, 1, &(float){(float)(total / rows)});
-}
-
-static void cross_entropy_backward(const at_record *record)
-{
-    const at_tensor logits = record->a;
-    const float share = record->output.gradient[0] / (float)logits.rows;
-    at_kernel->add_scaled(at_size(logits), share, record->saved, logits.gradient);
-}
-
-at_tensor at_cross_entropy(at_tape *tape, at_tensor logits, const int32_t *answers)
-{
-    if (at_use_plain)
-        return at_cross_entropy_plain(tape, logits, answers);
-    at_tensor errors = logits;
-    errors.value = at_arena_take(&tape->arena, at_size(logits), sizeof(float));
-    double total = 0;
-    for (int32_t r = 0; r < logits.rows; r++)
-        total +=
-            row_loss(logits.columns, at_value_row(logits, r), answers[r], at_value_row(errors, r));
-    return at_recorded(tape, (at_record){cross_entropy_backward, mean_of(tape, total, logits.rows),
-                                         logits, .saved = errors.value});
-}
-
-/* The errors, scaled where they lie, serve as the gradient of the product's output. */
-static void output_loss_backward(const at_record *record)
-{
-    at_record product = *record;
-    product.output = *(const at_tensor *)record->saved;
-    float *errors = product.output.gradient;
-    const float upstream = record->output.gradient[0];
-    if (upstream != 1)
-        at_kernel->line(at_size(product.output), upstream, 0, errors, errors);
-    product_backward(&product, true);
-}
-
-at_tensor at_output_loss(at_tape *tape, at_tensor x, at_tensor weights, at_tensor bias,
-                         const int32_t *answers)
-{
-    const size_t m = x.rows, k = x.columns, n = weights.rows;
-    AT_REQUIRE(weights.columns == x.columns && at_size(bias) == n);
-    if (at_use_plain)
-        return at_cross_entropy(tape, at_affine_transposed(tape, x, weights, bias), answers);
-    at_tensor *errors = AT_NEW(&tape->arena, at_tensor, 1);
-    *errors =
-        (at_tensor){x.rows, weights.rows, NULL, at_arena_take(&tape->arena, m * n, sizeof(float))};
-    at_kernel->matmul(m, n, k, at_stored(x.value, k), at_transposed(weights.value, k),
-                      errors->gradient, false);
-    tape->multiply_adds += m * n * k;
-
-    double total = 0;
-    for (int32_t r = 0; r < x.rows; r++) {
-        float *row = at_gradient_row(*errors, r);
-        at_kernel->add_scaled(n, 1, bias.value, row);
-        total += row_loss(weights.rows, row, answers[r], row);
-        at_kernel->line(n, 1 / (float)m, 0, row, row);
-    }
-    return at_recorded(tape, (at_record){output_loss_backward, mean_of(tape, total, x.rows), x,
-                                         weights, bias, .saved = errors});
 }
 
 int32_t at_argmax(at_tensor x, int32_t row)

@@ -9,23 +9,22 @@ typedef struct {
     float *gates;     /* [rows, AT_GATES_SAVED * units] */
 } extras;
 
-static at_gate_arrays arrays(const at_record *record, float *(*row_of)(at_tensor, int32_t),
-                             int32_t r)
+static at_gate_arrays values_of(const at_record *record)
 {
-    const at_tensor memory = ((const extras *)record->saved)->memory;
-    return (at_gate_arrays){row_of(record->a, r), row_of(record->b, r), row_of(record->c, r),
-                            row_of(record->output, r), memory.value ? row_of(memory, r) : NULL};
+    const extras *saved = record->saved;
+    return (at_gate_arrays){record->a.value, record->b.value, record->c.value, record->output.value,
+                            saved->memory.value};
 }
 
 /* Every reader of the new memory is later on the tape, so its gradient is complete by now. */
 static void gates_backward(const at_record *record)
 {
     const extras *saved = record->saved;
-    const size_t units = record->output.columns;
-    for (int32_t r = 0; r < record->output.rows; r++)
-        (saved->memory.value ? at_kernel->lstm_backward : at_kernel->gru_backward)(
-            units, arrays(record, at_value_row, r), saved->gates + r * units * AT_GATES_SAVED,
-            arrays(record, at_gradient_row, r));
+    const at_tensor hidden = record->output;
+    const at_gate_arrays gradient = {record->a.gradient, record->b.gradient, record->c.gradient,
+                                     hidden.gradient, saved->memory.gradient};
+    at_kernel->gates_backward(hidden.rows, hidden.columns, values_of(record), saved->gates,
+                              gradient);
 }
 
 static at_state gates(at_tape *tape, at_tensor drive, at_tensor recurrent, at_tensor previous,
@@ -41,10 +40,7 @@ static at_state gates(at_tape *tape, at_tensor drive, at_tensor recurrent, at_te
         saved->memory = at_output(tape, rows, units);
     const at_record record = {
         gates_backward, at_output(tape, rows, units), drive, recurrent, previous, .saved = saved};
-    for (int32_t r = 0; r < rows; r++)
-        (lstm ? at_kernel->lstm
-              : at_kernel->gru)(units, arrays(&record, at_value_row, r),
-                                saved->gates + (size_t)r * (size_t)units * AT_GATES_SAVED);
+    at_kernel->gates(rows, units, values_of(&record), saved->gates);
     return (at_state){at_recorded(tape, record), saved->memory};
 }
 

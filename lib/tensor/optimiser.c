@@ -12,11 +12,21 @@ const char *const at_method_names[] = {"adam", "sgd", NULL};
 /* The defaults of Kingma and Ba 2015. */
 static const float beta1 = 0.9f, beta2 = 0.999f, epsilon = 1e-8f;
 
+/* On whole cache lines, as the parameters are. */
+static float *zeros(size_t count)
+{
+    const size_t bytes = (count * sizeof(float) / 64 + 1) * 64;
+    float *block = aligned_alloc(64, bytes);
+    if (block == NULL)
+        at_fail("out of memory, asking for %zu bytes", bytes);
+    return memset(block, 0, bytes);
+}
+
 static void adam(at_optimiser *optimiser, at_parameters *parameters, float rate, float scale)
 {
     if (optimiser->mean == NULL) {
-        optimiser->mean = at_allocate(parameters->count, sizeof(float));
-        optimiser->square = at_allocate(parameters->count, sizeof(float));
+        optimiser->mean = zeros(parameters->count);
+        optimiser->square = zeros(parameters->count);
         optimiser->beta1_power = optimiser->beta2_power = 1;
     }
     optimiser->beta1_power *= beta1;

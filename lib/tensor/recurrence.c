@@ -6,18 +6,33 @@
 #include "numerics/kernel.h"
 #include "tensor/shape.h"
 
+/* A product over the few rows of one step would spend its time in loading and storing dU. So steps
+ * take their gradients from a stack that grows downwards, which the backward pass meets in rising
+ * order, and one product serves all that it holds. */
+enum { STACK = 96 };
+
+typedef struct {
+    at_tensor hidden, products; /* [rows, units] h, and [rows, gates * units] h U */
+    int32_t free;               /* forwards: the rows below this one are not taken */
+    int32_t waiting;            /* backwards: how many rows have yet to be added to dU */
+} stack;
+
 struct at_recurrence {
     at_tensor weights;         /* U [units, gates * units] */
     float *forward, *backward; /* U and its transpose, packed */
-    at_tensor scratch;         /* [most_rows, gates * units]; its gradient is zero between steps */
+    int32_t most_rows;
+    stack *steps;
 };
 
 const at_recurrence *at_recurrence_of(at_tape *tape, at_tensor weights, int32_t most_rows)
 {
     const size_t k = weights.rows, n = weights.columns;
+    const int32_t rows = tape->learning && most_rows < STACK ? STACK : most_rows;
     at_recurrence *ready = AT_NEW(&tape->arena, at_recurrence, 1);
-    ready->weights = weights;
-    ready->scratch = at_output(tape, most_rows, weights.columns);
+    *ready = (at_recurrence){weights, .most_rows = most_rows};
+    ready->steps = AT_NEW(&tape->arena, stack, 1);
+    ready->steps->products = at_output(tape, rows, weights.columns);
+    ready->steps->hidden = at_output(tape, rows, weights.rows);
     ready->forward = at_arena_take(&tape->arena, at_packed_size(n, k), sizeof(float));
     at_kernel->pack(n, k, at_stored(weights.value, n), ready->forward);
     if (tape->learning) {
@@ -33,16 +48,30 @@ static void recur_backward(const at_record *record)
     const at_recurrence *ready = record->saved;
     const at_tensor hidden = record->a, y = record->output;
     const size_t m = hidden.rows, k = hidden.columns, n = y.columns;
-    const at_view dy = at_stored(y.gradient, n);
-    at_kernel->matmul_packed(m, k, n, dy, ready->backward, hidden.gradient, true);
-    at_kernel->matmul(k, n, m, at_transposed(hidden.value, k), dy, record->b.gradient, true);
-    memset(y.gradient, 0, at_size(y) * sizeof(float));
+    at_kernel->matmul_packed(m, k, n, at_stored(y.gradient, n), ready->backward, hidden.gradient,
+                             true);
+
+    stack *steps = ready->steps;
+    const int32_t row = (int32_t)((y.gradient - steps->products.gradient) / y.columns);
+    memcpy(at_value_row(steps->hidden, row), hidden.value, m * k * sizeof(float));
+    steps->waiting += y.rows;
+    if (row + y.rows < steps->products.rows)
+        return;
+    const int32_t first = steps->products.rows - steps->waiting;
+    float *dy = at_gradient_row(steps->products, first);
+    at_kernel->matmul(k, n, steps->waiting, at_transposed(at_value_row(steps->hidden, first), k),
+                      at_stored(dy, n), record->b.gradient, true);
+    memset(dy, 0, steps->waiting * n * sizeof(float));
+    steps->waiting = 0;
 }
 
 at_tensor at_recur(at_tape *tape, const at_recurrence *recurrence, at_tensor hidden, bool fleeting)
 {
-    AT_REQUIRE(hidden.columns == recurrence->weights.rows);
-    at_tensor y = at_rows(recurrence->scratch, 0, hidden.rows);
+    AT_REQUIRE(hidden.columns == recurrence->weights.rows && hidden.rows <= recurrence->most_rows);
+    stack *steps = recurrence->steps;
+    steps->free = (steps->free < hidden.rows ? steps->products.rows : steps->free) - hidden.rows;
+    at_tensor y = at_rows(steps->products, steps->free, hidden.rows);
+    y.value = steps->products.value;
     if (tape->learning && !fleeting)
         y.value = at_arena_take(&tape->arena, at_size(y), sizeof(float));
     const size_t m = hidden.rows, k = hidden.columns, n = y.columns;

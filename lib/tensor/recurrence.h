@@ -6,7 +6,8 @@
 
 /* A cell's recurrent weights U, made ready for all the steps of one batch: packed once for the
  * products of both passes, with one scratch that every step shares. It lasts until the tape is
- * reset, and U must not change meanwhile. */
+ * reset, and U must not change meanwhile. U's gradient is whole once the backward pass has passed
+ * the first step. */
 typedef struct at_recurrence at_recurrence;
 const at_recurrence *at_recurrence_of(at_tape *tape, at_tensor weights, int32_t most_rows);
 

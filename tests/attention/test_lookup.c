@@ -141,6 +141,25 @@ TEST(dot_scores_spread_as_the_root_of_the_dimension)
     at_tape_free(&tape);
 }
 
+TEST(a_query_that_is_also_a_key_sums_its_gradient_key_by_key)
+{
+    enum { N = 5, D = 19 };
+    at_random random = test_stream("own key");
+    at_tape tape = {.learning = true};
+    const at_tensor x = at_normal(&tape, N, D, 1, &random), dy = at_normal(&tape, N, N, 1, &random);
+    const at_tensor scores = at_dot_scores(&tape, x, x, at_mask_none(&tape, N, N));
+    at_backward(&tape, at_sum(&tape, at_multiply(&tape, scores, dy)));
+    float expected[N][D] = {{0}};
+    for (int32_t i = 0; i < N; i++)
+        for (int32_t j = 0; j < N; j++)
+            for (int32_t c = 0; c < D; c++) {
+                expected[i][c] = fmaf(dy.value[i * N + j], x.value[j * D + c], expected[i][c]);
+                expected[j][c] = fmaf(dy.value[i * N + j], x.value[i * D + c], expected[j][c]);
+            }
+    assert_same_floats(x.gradient, expected, N * D);
+    at_tape_free(&tape);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +171,7 @@ int main(void)
         cmocka_unit_test(the_jacobian_of_softmax),
         cmocka_unit_test(the_jacobian_of_the_context),
         cmocka_unit_test(dot_scores_spread_as_the_root_of_the_dimension),
+        cmocka_unit_test(a_query_that_is_also_a_key_sums_its_gradient_key_by_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,6 +122,39 @@ TEST(a_ready_cell_gives_the_same_bits)
     }
 }
 
+/* The gradient of the recurrent weights is added up some steps at a time. */
+TEST(a_ready_cell_gives_the_same_bits_over_many_steps_of_a_shrinking_batch)
+{
+    static const int32_t batches[][9] = {{48, 48, 47, 30, 19, 19, 2, 1, 1},
+                                         {130, 130, 70, 60, 60, 9, 9, 9, 9}};
+    for (size_t b = 0; b < AT_COUNT(batches); b++) {
+        at_parameters parameters[2] = {{.random = test_stream("cell")},
+                                       {.random = test_stream("cell")}};
+        at_cell cells[2];
+        for (int ready = 0; ready < 2; ready++) {
+            at_random random = test_stream("steps");
+            at_tape tape = {.learning = true};
+            at_cell_init(&cells[ready], &parameters[ready], "cell",
+                         (at_cell_settings){b == 0 ? AT_GRU : AT_LSTM, INPUTS, UNITS, 1.5f, 1});
+            const at_cell cell =
+                ready ? at_cell_ready(&tape, &cells[ready], batches[b][0]) : cells[ready];
+            at_state now = at_cell_start(&tape, &cell, batches[b][0]);
+            at_tensor loss = at_input(&tape, 1, 1, NULL);
+            for (size_t t = 0; t < AT_COUNT(batches[b]); t++) {
+                const at_tensor inputs = at_normal(&tape, batches[b][t], INPUTS, 1, &random);
+                now = at_cell_step(&tape, &cell, at_cell_drive(&tape, &cell, inputs), now);
+                loss = at_add(&tape, loss, at_sum(&tape, now.hidden));
+            }
+            at_backward(&tape, loss);
+            at_tape_free(&tape);
+        }
+        assert_true(cells[0].recurrent.gradient[0] != 0);
+        assert_same_floats(parameters[1].gradients, parameters[0].gradients, parameters[0].count);
+        at_parameters_free(&parameters[0]);
+        at_parameters_free(&parameters[1]);
+    }
+}
+
 TEST(repeated_words_drive_a_cell_as_they_would_one_by_one)
 {
     const int32_t words[] = {2, 0, 2, 3, 0};
@@ -187,6 +220,7 @@ int main(void)
         cmocka_unit_test(each_cell_follows_its_equations),
         cmocka_unit_test(fused_cells_agree_with_their_plain_twins),
         cmocka_unit_test(a_ready_cell_gives_the_same_bits),
+        cmocka_unit_test(a_ready_cell_gives_the_same_bits_over_many_steps_of_a_shrinking_batch),
         cmocka_unit_test(repeated_words_drive_a_cell_as_they_would_one_by_one),
         cmocka_unit_test(a_large_keep_bias_holds_the_state),
         cmocka_unit_test(reading_a_packed_batch_is_stepping_through_each_sentence),

@@ -47,7 +47,15 @@ const char *const digest_names[DIGEST_KERNELS] = {"matmul",
                                                   "gelu_exact_backward",
                                                   "silu",
                                                   "silu_backward",
-                                                  "affine_packed"};
+                                                  "affine_packed",
+                                                  "add_dots",
+                                                  "gates",
+                                                  "gates_backward",
+                                                  "bias_rows",
+                                                  "exp_rows",
+                                                  "share_rows",
+                                                  "exp_one",
+                                                  "log_one"};
 
 _Static_assert(sizeof(at_kernels) == (1 + DIGEST_KERNELS) * sizeof(void *), "a kernel is missing");
 
@@ -111,11 +119,24 @@ static at_packed packed_from(const float *x, size_t n)
     return (at_packed){3, n, n % 2, memcpy(words, x, sizeof words)};
 }
 
+/* Which of a row's tops holds the largest depends on the path. */
+static void biased_tops(const at_kernels *path, size_t rows, size_t n, const float *bias, float *x,
+                        float *largest)
+{
+    float tops[ROOM];
+    for (size_t i = 0; i < ROOM; i++)
+        tops[i] = -INFINITY;
+    path->bias_rows(rows, n, bias, x, tops);
+    for (size_t r = 0; r < rows; r++)
+        largest[r] = path->max(AT_PARTIALS, tops + r * AT_PARTIALS);
+}
+
 /* Runs the kernel that has this place in digest_names. */
 static void run(const at_kernels *path, size_t kernel, size_t n, float x[ARRAYS][ROOM])
 {
     const at_gate_arrays value = {x[0], x[1], x[2], x[3], x[4]};
     const at_gate_arrays gradient = {x[5], x[6], x[7], x[8], x[9]};
+    const at_gate_arrays either = {x[0], x[1], x[2], x[3], n % 3 == 0 ? x[4] : NULL};
     const at_norm_arrays norm = {x[0], x[1], x[2], x[3]}, norm_gradient = {x[4], x[5], x[6], x[7]};
     const at_adam_step step = {0.7f, 0.9f, 0.999f, 0.01f, 1e-8f};
     switch (kernel) {
@@ -159,7 +180,15 @@ static void run(const at_kernels *path, size_t kernel, size_t n, float x[ARRAYS]
     case 38: path->gelu_exact_backward(n, x[0], x[1], x[2]); break;
     case 39: path->silu(n, x[0], x[1]); break;
     case 40: path->silu_backward(n, x[0], x[1], x[2]); break;
-    default: path->affine_packed(1 + n % 3, 0, n, x[0], packed_from(x[1], n), x[2], x[3]); break;
+    case 41: path->affine_packed(1 + n % 3, 0, n, x[0], packed_from(x[1], n), x[2], x[3]); break;
+    case 42: path->add_dots(n % 6, n, x[0], x[1], x[2]); break;
+    case 43: path->gates(LONGEST / (n + 1), n, either, x[10]); break;
+    case 44: path->gates_backward(LONGEST / (n + 1), n, either, x[10], gradient); break;
+    case 45: biased_tops(path, n % 6, n, x[0], x[1], x[2]); break;
+    case 46: path->exp_rows(n % 6, n, x[0], x[1], memset(x[2], 0, sizeof x[2])); break;
+    case 47: path->share_rows(n % 6, n, x[0], x[3][0], x[1], x[2]); break;
+    case 48: x[1][0] = path->exp_one(x[0][0]); break;
+    default: x[1][0] = path->log_one(x[0][0]); break;
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "numerics/kernel.h"
 
-enum { DIGEST_KERNELS = 42 };
+enum { DIGEST_KERNELS = 50 };
 extern const char *const digest_names[DIGEST_KERNELS];
 
 /* Whole buffers are hashed, so a write past the end of an array changes the result. */

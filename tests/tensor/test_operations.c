@@ -58,6 +58,33 @@ TEST(cross_entropy_is_a_mean_in_nats_and_survives_extreme_logits)
     at_tape_free(&tape);
 }
 
+/* The answers lie at both ends of each block of words, and the last block is a short one. */
+TEST(the_fused_loss_of_a_large_vocabulary_is_the_cross_entropy_of_its_logits)
+{
+    enum { ROWS = 7, WIDTH = 5, WORDS = 301 };
+    const int32_t answers[ROWS] = {0, 127, 128, 255, 256, 300, 128};
+    at_tape tape = {.learning = true}, other = {.learning = true};
+    at_tensor inputs[2][3], losses[2];
+    for (int fused = 0; fused < 2; fused++) {
+        at_tape *on = fused ? &other : &tape;
+        at_random random = test_stream("vocabulary");
+        const at_tensor x = inputs[fused][0] = at_normal(on, ROWS, WIDTH, 1, &random);
+        const at_tensor w = inputs[fused][1] = at_normal(on, WORDS, WIDTH, 1, &random);
+        const at_tensor b = inputs[fused][2] = at_normal(on, 1, WORDS, 1, &random);
+        b.value[200] = -INFINITY;
+        at_value_row(w, 290)[0] = 200; /* exp would overflow, but for a shift from the last block */
+        losses[fused] = fused ? at_output_loss(on, x, w, b, answers)
+                              : at_cross_entropy(on, at_affine_transposed(on, x, w, b), answers);
+        at_backward(on, at_scale(on, losses[fused], 3));
+    }
+    assert_near(losses[1].value[0], losses[0].value[0], 1e-4);
+    for (size_t t = 0; t < 3; t++)
+        for (size_t i = 0; i < at_size(inputs[0][t]); i++)
+            assert_near(inputs[1][t].gradient[i], inputs[0][t].gradient[i], 1e-4);
+    at_tape_free(&tape);
+    at_tape_free(&other);
+}
+
 TEST(argmax_takes_the_first_of_a_tie)
 {
     at_tape tape = {0};
@@ -119,6 +146,7 @@ int main(void)
         cmocka_unit_test(entry_by_entry),
         cmocka_unit_test(cutting_and_joining),
         cmocka_unit_test(cross_entropy_is_a_mean_in_nats_and_survives_extreme_logits),
+        cmocka_unit_test(the_fused_loss_of_a_large_vocabulary_is_the_cross_entropy_of_its_logits),
         cmocka_unit_test(argmax_takes_the_first_of_a_tie),
         cmocka_unit_test(dropout_zeroes_entries_independently_and_keeps_the_mean),
         cmocka_unit_test(a_reset_tape_remembers_nothing),

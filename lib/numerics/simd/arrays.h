@@ -61,7 +61,7 @@ INLINE void scale_lanes(size_t rows, size_t left, float scale, const float *x, s
 static TARGET void scale_rows(size_t rows, size_t n, float scale, const float *x, size_t x_step,
                               float *y, size_t y_step, bool add)
 {
-    enum { FEW = 8, STRIDE = 4 * LANES };
+    enum { FEW = 16, STRIDE = 4 * LANES };
     for (size_t r = 0; r < rows; r += FEW) {
         const size_t few = smaller(FEW, rows - r);
         const float *from = x + r * x_step;
@@ -69,6 +69,8 @@ static TARGET void scale_rows(size_t rows, size_t n, float scale, const float *x
         size_t i = 0;
         for (; add && y_step == 0 && i + STRIDE <= n; i += STRIDE)
             sum_rows(few, 4, scale, from + i, x_step, to + i);
+        for (; add && y_step == 0 && i + LANES <= n; i += LANES)
+            sum_rows(few, 1, scale, from + i, x_step, to + i);
         for (; i + LANES <= n; i += LANES)
             scale_lanes(few, LANES, scale, from + i, x_step, to + i, y_step, add);
         if (i < n)
@@ -119,6 +121,13 @@ static TARGET __attribute__((nonnull)) float dot(size_t n, const float *a, const
     return total(n, a, b);
 }
 
+static TARGET __attribute__((nonnull)) void add_dots(size_t rows, size_t n, const float *a,
+                                                     const float *b, float *y)
+{
+    for (size_t r = 0; r < rows; r++)
+        y[r] += total(n, a, b + r * n);
+}
+
 INLINE vec larger(vec a, vec b)
 {
     return choose(a > b, a, b);
@@ -134,13 +143,16 @@ static TARGET float max(size_t n, const float *x)
         for (size_t v = 0; v < 4; v++)
             tops[v] = larger(load(x + i + v * LANES, LANES), tops[v]);
     }
+    for (; i < n; i += LANES)
+        tops[0] = larger(padded(load(x + i, n - i), n - i, -INFINITY), tops[0]);
     const vec lanes = larger(larger(tops[0], tops[1]), larger(tops[2], tops[3]));
-    float top = -INFINITY;
-    for (size_t lane = 0; lane < LANES; lane++)
-        top = lanes[lane] > top ? lanes[lane] : top;
-    for (; i < n; i++)
-        top = x[i] > top ? x[i] : top;
-    return top + 0.0f; /* never -0, whichever zero came first */
+    float halves[LANES];
+    memcpy(halves, &lanes, sizeof halves);
+    UNROLL
+    for (size_t half = LANES / 2; half > 0; half /= 2)
+        for (size_t j = 0; j < half; j++)
+            halves[j] = halves[j + half] > halves[j] ? halves[j + half] : halves[j];
+    return halves[0] + 0.0f; /* never -0, whichever zero came first */
 }
 
 /* Kingma and Ba 2015, in the form given at the end of their section 2. */

@@ -78,20 +78,41 @@ OVER_ARRAY(log_array, log_of)
 OVER_ARRAY(tanh_array, tanh_of)
 OVER_ARRAY(sigmoid_array, sigmoid_of)
 
+static TARGET float exp_one(float x)
+{
+    return exp_of(splat(x))[0];
+}
+
+static TARGET float log_one(float x)
+{
+    return log_of(splat(x))[0];
+}
+
+/* As add_terms, for the terms y = exp(x - shift). */
+INLINE void add_exp_terms(vec *partial, float shift, const float *x, float *y, size_t left)
+{
+    UNROLL
+    for (size_t v = 0; v < VECTORS; v++) {
+        const size_t i = v * LANES;
+        if (i < left) {
+            const vec term = exp_of(load(x + i, left - i) - shift);
+            store(y + i, left - i, term);
+            partial[v] += padded(term, left - i, 0);
+        }
+    }
+}
+
+INLINE void add_exponentials(vec *partial, size_t n, float shift, const float *x, float *y)
+{
+    size_t start = 0;
+    for (; start + WIDTH <= n; start += WIDTH)
+        add_exp_terms(partial, shift, x + start, y + start, WIDTH);
+    add_exp_terms(partial, shift, x + start, y + start, n - start);
+}
+
 static TARGET float exp_total(size_t n, float shift, const float *x, float *y)
 {
     vec partial[VECTORS] = {0};
-    size_t start = 0;
-    for (; start + WIDTH <= n; start += WIDTH) {
-        UNROLL
-        for (size_t v = 0; v < VECTORS; v++) {
-            const vec term = exp_of(load(x + start + v * LANES, LANES) - shift);
-            store(y + start + v * LANES, LANES, term);
-            partial[v] += term;
-        }
-    }
-    for (size_t i = start; i < n; i += LANES)
-        store(y + i, n - i, exp_of(load(x + i, n - i) - shift));
-    add_terms(partial, y, NULL, start, n - start);
+    add_exponentials(partial, n, shift, x, y);
     return fold(partial);
 }

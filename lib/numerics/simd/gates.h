@@ -1,4 +1,4 @@
-/* The gates of the GRU and the LSTM, fused. Their plain twins are in model/cell.c.
+/* The gates of the GRU and the LSTM, fused. Their plain twins are in plain/cells.c.
  * Part of simd/kernels.h. */
 
 /* Where a loop over the units has got to. An array of gates is one block of `units` for each. */
@@ -32,18 +32,17 @@ INLINE void gate_input_backward(cursor at, at_gate_arrays gradient, size_t gate,
     accumulate(at, gradient.recurrent, gate, d_input);
 }
 
-/* The first `gates` gates, as one run of independent work that keeps the pipeline full. */
-INLINE void sigmoid_gates(size_t units, size_t gates, at_gate_arrays value, float *saved)
+/* The first `count` gates. */
+INLINE void sigmoid_gates(size_t units, size_t count, at_gate_arrays value, float *saved)
 {
-    for (cursor at = {gates * units, 0}; at.i < at.units; at.i += LANES)
+    for (cursor at = {count * units, 0}; at.i < at.units; at.i += LANES)
         put(at, saved, 0, sigmoid_of(gate_input(at, value, 0)));
 }
 
 enum { RESET, KEEP, CANDIDATE };
 
-static TARGET void gru(size_t units, at_gate_arrays value, float *saved)
+INLINE void gru_hidden(size_t units, at_gate_arrays value, float *saved)
 {
-    sigmoid_gates(units, CANDIDATE, value, saved);
     for (cursor at = {units, 0}; at.i < units; at.i += LANES) {
         const vec recalled = get(at, saved, RESET) * get(at, value.recurrent, CANDIDATE);
         const vec candidate = tanh_of(get(at, value.drive, CANDIDATE) + recalled);
@@ -72,15 +71,18 @@ static TARGET void gru_backward(size_t units, at_gate_arrays value, const float 
 
 enum { WRITE, RETAIN, SHOW, CONTENT, SQUASHED };
 
-static TARGET void lstm(size_t units, at_gate_arrays value, float *saved)
+INLINE void lstm_memory(size_t units, at_gate_arrays value, float *saved)
 {
-    sigmoid_gates(units, CONTENT, value, saved);
     for (cursor at = {units, 0}; at.i < units; at.i += LANES) {
         const vec content = tanh_of(gate_input(at, value, CONTENT));
         const vec retained = get(at, saved, RETAIN) * get(at, value.previous, 0);
         put(at, saved, CONTENT, content);
         put(at, value.memory, 0, retained + get(at, saved, WRITE) * content);
     }
+}
+
+INLINE void lstm_hidden(size_t units, at_gate_arrays value, float *saved)
+{
     for (cursor at = {units, 0}; at.i < units; at.i += LANES) {
         const vec squashed = tanh_of(get(at, value.memory, 0));
         put(at, saved, SQUASHED, squashed);
@@ -104,4 +106,61 @@ static TARGET void lstm_backward(size_t units, at_gate_arrays value, const float
         gate_input_backward(at, gradient, CONTENT, d_memory * write * (1 - content * content));
         accumulate(at, gradient.previous, 0, d_memory * retain);
     }
+}
+
+INLINE at_gate_arrays row_of(at_gate_arrays all, size_t units, bool has_memory, size_t r)
+{
+    const size_t wide = r * units * (has_memory ? 4 : 3), narrow = r * units;
+    return (at_gate_arrays){all.drive + wide, all.recurrent + wide, all.previous + narrow,
+                            all.hidden + narrow, has_memory ? all.memory + narrow : NULL};
+}
+
+/* Each step is taken for a few rows before the next, since one row alone is a chain of waits. */
+INLINE void gate_rows(size_t rows, size_t units, bool has_memory, at_gate_arrays all, float *saved)
+{
+    enum { FEW = 4 };
+    const size_t step = AT_GATES_SAVED * units, sigmoids = has_memory ? CONTENT : CANDIDATE;
+    for (size_t first = 0; first < rows; first += FEW) {
+        const size_t end = smaller(rows, first + FEW);
+        for (size_t r = first; r < end; r++)
+            sigmoid_gates(units, sigmoids, row_of(all, units, has_memory, r), saved + r * step);
+        for (size_t r = first; r < end && !has_memory; r++)
+            gru_hidden(units, row_of(all, units, false, r), saved + r * step);
+        for (size_t r = first; r < end && has_memory; r++)
+            lstm_memory(units, row_of(all, units, true, r), saved + r * step);
+        for (size_t r = first; r < end && has_memory; r++)
+            lstm_hidden(units, row_of(all, units, true, r), saved + r * step);
+    }
+}
+
+static TARGET void gates(size_t rows, size_t units, at_gate_arrays value, float *saved)
+{
+    if (value.memory != NULL)
+        gate_rows(rows, units, true, value, saved);
+    else
+        gate_rows(rows, units, false, value, saved);
+}
+
+static TARGET __attribute__((flatten)) void gates_backward(size_t rows, size_t units,
+                                                           at_gate_arrays value, const float *saved,
+                                                           at_gate_arrays gradient)
+{
+    for (size_t r = 0; r < rows; r++, saved += AT_GATES_SAVED * units)
+        if (value.memory != NULL)
+            lstm_backward(units, row_of(value, units, true, r), saved,
+                          row_of(gradient, units, true, r));
+        else
+            gru_backward(units, row_of(value, units, false, r), saved,
+                         row_of(gradient, units, false, r));
+}
+
+static TARGET void gru(size_t units, at_gate_arrays value, float *saved)
+{
+    value.memory = NULL;
+    gates(1, units, value, saved);
+}
+
+static TARGET void lstm(size_t units, at_gate_arrays value, float *saved)
+{
+    gates(1, units, value, saved);
 }

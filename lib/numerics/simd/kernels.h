@@ -6,7 +6,7 @@
 #define UNROLL _Pragma("GCC unroll 16")
 
 /* Sums keep this many partial totals, and products this many columns, on every path. */
-enum { WIDTH = 16, VECTORS = WIDTH / LANES };
+enum { WIDTH = AT_PARTIALS, VECTORS = WIDTH / LANES };
 
 typedef int32_t mask __attribute__((vector_size(4 * LANES)));
 typedef uint32_t bits __attribute__((vector_size(4 * LANES)));
@@ -38,6 +38,13 @@ INLINE vec choose(mask condition, vec yes, vec no)
     return (vec)((condition & (mask)yes) | (~condition & (mask)no));
 }
 
+/* x, with `filler` in the lanes past the first `left`. */
+INLINE vec padded(vec x, size_t left, float filler)
+{
+    static const float lanes[WIDTH] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return left >= LANES ? x : choose(load(lanes, LANES) < (float)(int32_t)left, x, splat(filler));
+}
+
 INLINE size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -50,6 +57,7 @@ INLINE size_t smaller(size_t a, size_t b)
 #include "numerics/simd/matmul.h"
 #include "numerics/simd/online.h"
 #include "numerics/simd/packed.h"
+#include "numerics/simd/rows.h"
 
 const at_kernels PATH = {
     .name = PATH_NAME,
@@ -95,4 +103,12 @@ const at_kernels PATH = {
     .silu = silu,
     .silu_backward = silu_backward,
     .affine_packed = affine_packed,
+    .add_dots = add_dots,
+    .gates = gates,
+    .gates_backward = gates_backward,
+    .bias_rows = bias_rows,
+    .exp_rows = exp_rows,
+    .share_rows = share_rows,
+    .exp_one = exp_one,
+    .log_one = log_one,
 };

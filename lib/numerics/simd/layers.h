@@ -220,30 +220,56 @@ static TARGET void additive_backward(size_t n, float d_score, const float *v, co
                                         load(hidden + i, left), d_v + i, d_query + i, d_key + i));
 }
 
-/* With a query in each lane, no sum runs across a vector. */
-INLINE void softmax_lanes(size_t rows, size_t step, size_t left, float *x)
+/* Four running maxima, so that no comparison waits for the last. */
+INLINE vec column_tops(size_t rows, size_t step, size_t left, const float *x, vec top)
 {
-    vec top = splat(-INFINITY), total = splat(0);
-    for (size_t j = 0; j < rows; j++)
-        top = larger(load(x + j * step, left), top);
-    top = choose(top == -INFINITY, splat(0), top);
+    vec tops[4] = {top, top, top, top};
+    size_t j = 0;
+    for (; j + 4 <= rows; j += 4) {
+        UNROLL
+        for (size_t v = 0; v < 4; v++)
+            tops[v] = larger(load(x + (j + v) * step, left), tops[v]);
+    }
+    for (; j < rows; j++)
+        tops[0] = larger(load(x + j * step, left), tops[0]);
+    return larger(larger(tops[0], tops[1]), larger(tops[2], tops[3]));
+}
+
+/* What to subtract from the scores. While all are -inf it is 0, since -inf - -inf is NaN. */
+INLINE vec shift_of(vec top)
+{
+    return choose(top == -INFINITY, splat(0), top);
+}
+
+/* With a query in each lane, no sum runs across a vector. The terms wait in `room`, if there is
+ * any, and otherwise in x. */
+INLINE void softmax_lanes(size_t rows, size_t step, size_t left, float *x, vec *room)
+{
+    const vec shift = shift_of(column_tops(rows, step, left, x, splat(-INFINITY)));
+    vec total = splat(0);
     for (size_t j = 0; j < rows; j++) {
-        const vec term = exp_of(load(x + j * step, left) - top);
-        store(x + j * step, left, term);
+        const vec term = exp_of(load(x + j * step, left) - shift);
+        if (room != NULL)
+            room[j] = term;
+        else
+            store(x + j * step, left, term);
         total += term;
     }
     const vec share = choose(total == 0, splat(0), 1 / total);
     for (size_t j = 0; j < rows; j++)
-        store(x + j * step, left, share * load(x + j * step, left));
+        store(x + j * step, left, share * (room != NULL ? room[j] : load(x + j * step, left)));
 }
 
+/* To load part of a vector is slow just after part of one was stored. */
 static TARGET void softmax_columns(size_t rows, size_t n, float *x)
 {
+    enum { ROOM = 128 };
+    vec room[ROOM];
     size_t i = 0;
     for (; i + LANES <= n; i += LANES)
-        softmax_lanes(rows, n, LANES, x + i);
+        softmax_lanes(rows, n, LANES, x + i, NULL);
     if (i < n)
-        softmax_lanes(rows, n, n - i, x + i);
+        softmax_lanes(rows, n, n - i, x + i, rows <= ROOM ? room : NULL);
 }
 
 /* de_j = a_j (da_j - sum over i of a_i da_i) */

@@ -8,8 +8,14 @@ enum {
     HEIGHT = 6,
     DEPTH =
         ABREAST > 1 ? 128 : 256, /* the panels of b that a tile reads fit the first-level cache */
-    BAND = 32 * HEIGHT,          /* and a band of a, BAND by DEPTH, the second */
+    BAND = 80 * HEIGHT,          /* and a band of a, BAND by DEPTH, the second */
     PANEL = DEPTH * WIDTH,
+    NEARBY = 4096, /* an a of no more floats is taken to be in the cache already */
+#ifdef MOST_ROWS   /* a path with too few registers for a whole tile */
+    TALLEST = MOST_ROWS,
+#else
+    TALLEST = HEIGHT,
+#endif
 };
 
 INLINE at_view corner(at_view matrix, size_t row, size_t column)
@@ -18,16 +24,25 @@ INLINE at_view corner(at_view matrix, size_t row, size_t column)
     return matrix;
 }
 
-/* Copies b[depth, columns] into panel[depth, WIDTH], with zeros to its right. */
-static TARGET void pack(size_t depth, size_t columns, at_view b, float *panel)
+/* Copies b[depth, columns] into panel[depth, WIDTH], with zeros to its right. A view that is passed
+ * whole goes through memory, which a small product would wait for. */
+static TARGET void pack(size_t depth, size_t columns, const float *data, size_t row_step,
+                        size_t column_step, float *panel)
 {
+    const at_view b = {data, row_step, column_step};
     size_t p = 0;
-    if (columns < WIDTH)
+    if (columns < WIDTH && b.column_step != 1)
         memset(panel, 0, depth * WIDTH * sizeof *panel);
-    if (b.column_step == 1 && columns == WIDTH)
+    if (b.column_step == 1)
         for (; p < depth; p++)
             for (size_t j = 0; j < WIDTH; j += LANES)
-                store(panel + p * WIDTH + j, LANES, load(b.data + p * b.row_step + j, LANES));
+                store(panel + p * WIDTH + j, LANES,
+                      j < columns ? load(b.data + p * b.row_step + j, columns - j) : splat(0));
+#if LANES == 16
+    else if (b.row_step == 1 && columns == WIDTH)
+        for (; p + SQUARE <= depth; p += SQUARE)
+            transpose_two(corner(b, p, 0).data, b.column_step, panel + p * WIDTH);
+#endif
     else if (b.row_step == 1 && columns % SQUARE == 0)
         for (; p + SQUARE <= depth; p += SQUARE)
             for (size_t j = 0; j < columns; j += SQUARE)
@@ -37,10 +52,11 @@ static TARGET void pack(size_t depth, size_t columns, at_view b, float *panel)
             panel[p * WIDTH + j] = *corner(b, p, j).data;
 }
 
-static TARGET void pack_all(size_t n, size_t k, at_view b, float *packed)
+INLINE void pack_all(size_t n, size_t k, at_view b, float *packed)
 {
     for (size_t j = 0; j < n; j += WIDTH)
-        pack(k, smaller(WIDTH, n - j), corner(b, 0, j), packed + j * k);
+        pack(k, smaller(WIDTH, n - j), corner(b, 0, j).data, b.row_step, b.column_step,
+             packed + j * k);
 }
 
 /* Rows that lie a step apart. They say where the totals start: at c itself, at one row that all
@@ -61,25 +77,49 @@ typedef struct {
     size_t step, gap;
 } panels;
 
-/* c[rows, count WIDTH] = from + a[rows, depth] b[depth, count WIDTH]. `rows` and `count` are
- * constants once inlined. */
-INLINE void tile(size_t rows, size_t count, size_t depth, at_view a, panels b, float *c,
-                 size_t c_step, lines from)
+/* c = from + a b, for a[rows, depth] and some panels of b. */
+typedef struct {
+    size_t depth;
+    at_view a;
+    panels b;
+    float *c;
+    size_t c_step;
+    lines from;
+} operands;
+
+/* The row after this one. The empty statement keeps the compiler from working out every row's
+ * address in advance, for which it has too few registers. */
+#define NEXT_ROW(row, step)                                                                        \
+    do {                                                                                           \
+        (row) += (step);                                                                           \
+        __asm__("" : "+r"(row));                                                                   \
+    } while (0)
+
+/* The `rows` rows of that from `first` on, for `count` panels. The processor cannot guess so many
+ * streams, so with `prefetch` it is told what a later tile will use. These three are constants once
+ * inlined. */
+INLINE void tile(size_t rows, size_t count, bool prefetch, const operands *of, size_t first)
 {
     const size_t vectors = count * VECTORS;
     vec totals[HEIGHT][ABREAST * VECTORS];
+    const float *start = of->from.data + first * of->from.step;
     UNROLL
     for (size_t i = 0; i < rows; i++) {
-        /* The tile to the right comes next, and the processor cannot guess so many streams. */
-        __builtin_prefetch((const void *)((uintptr_t)(c + i * c_step) + 2 * sizeof totals[i]), 1,
-                           2);
+        if (i > 0)
+            NEXT_ROW(start, of->from.step);
         UNROLL
         for (size_t v = 0; v < vectors; v++)
-            totals[i][v] =
-                from.data ? load(from.data + i * from.step + v * LANES, LANES) : splat(0);
+            totals[i][v] = load(start + v * LANES, LANES);
     }
-    _Pragma("GCC unroll 2") for (size_t p = 0; p < depth; p++)
+    const at_view a = corner(of->a, first, 0);
+    const panels b = of->b;
+    const bool stored = a.column_step == 1;
+    const size_t ahead = stored ? 2 * rows * a.row_step : 2 * WIDTH;
+    const size_t ahead_step = stored ? rows : a.column_step;
+    _Pragma("GCC unroll 2") for (size_t p = 0; p < of->depth; p++)
     {
+        if (prefetch)
+            at_prefetch(a.data, ahead + p * ahead_step);
         UNROLL
         for (size_t i = 0; i < rows; i++) {
             const vec factor = splat(a.data[i * a.row_step + p * a.column_step]);
@@ -90,58 +130,78 @@ INLINE void tile(size_t rows, size_t count, size_t depth, at_view a, panels b, f
             }
         }
     }
+    const size_t c_step = of->c_step;
+    float *c = of->c + first * c_step;
     UNROLL
     for (size_t i = 0; i < rows; i++) {
+        if (i > 0)
+            NEXT_ROW(c, c_step);
         UNROLL
-        for (size_t v = 0; v < vectors; v++)
-            store(c + i * c_step + v * LANES, LANES, totals[i][v]);
+        for (size_t v = 0; v < vectors; v++) {
+            store(c + v * LANES, LANES, totals[i][v]);
+            if (prefetch)
+                at_prefetch(c, 2 * rows * c_step + v * LANES);
+        }
     }
 }
 
-/* The same for any number of rows. A tile of under four rows cannot keep the processor busy,
- * so a remainder of 7 or 8 is cut as 4 + 3 or 4 + 4. */
-INLINE void tiles(size_t rows, size_t count, size_t depth, at_view a, panels b, float *c,
+/* A function for each shape of tile, so that a small product pays to set up no other. It does the
+ * rows from `first` to `end`, which are whole tiles. */
+typedef void tiling(const operands *of, size_t first, size_t end);
+
+#define TILING(name, rows, count, prefetch)                                                        \
+    static TARGET void tiles_##name##_##count(const operands *of, size_t first, size_t end)        \
+    {                                                                                              \
+        do                                                                                         \
+            tile(rows, count, prefetch, of, first);                                                \
+        while ((rows) >= TALLEST && (first += (rows)) < end);                                      \
+    }
+#define TILING_NAME(name, rows, count, prefetch) tiles_##name##_##count,
+#define EACH_TILING(X, count)                                                                      \
+    X(long, TALLEST, count, true)                                                                  \
+    X(1, 1, count, false)                                                                          \
+    X(2, 2, count, false)                                                                          \
+    X(3, 3, count, false)                                                                          \
+    X(4, 4, count, false) X(5, 5, count, false) X(6, 6, count, false)
+
+EACH_TILING(TILING, 1)
+#if ABREAST > 1
+EACH_TILING(TILING, 2)
+EACH_TILING(TILING, 4)
+#endif
+
+/* By half the number of panels, and then by height, where 0 is the tallest with prefetching. */
+static tiling *const tilings[][1 + HEIGHT] = {
+    {EACH_TILING(TILING_NAME, 1)},
+#if ABREAST > 1
+    {EACH_TILING(TILING_NAME, 2)},
+    {EACH_TILING(TILING_NAME, 4)},
+#endif
+};
+
+/* Any number of rows, for 1, 2 or ABREAST panels. A tile of under four rows cannot keep the
+ * processor busy, so a remainder of 7 or 8 is cut as 4 + 3 or 4 + 4. */
+INLINE void strip(size_t rows, size_t count, size_t depth, at_view a, panels b, float *c,
                   size_t c_step, lines from)
 {
-    while (rows > 0) {
-#ifdef MOST_ROWS /* a path with too few registers for a whole tile */
-        const size_t height = smaller(rows, MOST_ROWS);
-#else
-        const size_t height = rows == 7 || rows == 8 ? 4 : smaller(rows, HEIGHT);
-#endif
-        switch (height) {
-        case 6: tile(6, count, depth, a, b, c, c_step, from); break;
-        case 5: tile(5, count, depth, a, b, c, c_step, from); break;
-        case 4: tile(4, count, depth, a, b, c, c_step, from); break;
-        case 3: tile(3, count, depth, a, b, c, c_step, from); break;
-        case 2: tile(2, count, depth, a, b, c, c_step, from); break;
-        default: tile(1, count, depth, a, b, c, c_step, from); break;
-        }
-        rows -= height;
-        if (rows > 0) {
-            a = corner(a, height, 0);
-            c += height * c_step;
-            from = lines_at(from, height, 0);
-        }
+    _Alignas(64) static const float zeros[ABREAST * WIDTH];
+    const operands of = {depth, a, b, c, c_step, from.data != NULL ? from : (lines){zeros, 0}};
+    tiling *const *const by_height = tilings[ABREAST > 1 ? count / 2 : 0];
+    const bool uneven = TALLEST == 6 && rows > 6 && (rows % 6 == 1 || rows % 6 == 2);
+    size_t done = rows - rows % TALLEST - (uneven ? 6 : 0);
+    if (done > 0)
+        by_height[rows * depth > NEARBY && count * VECTORS > 1 ? 0 : TALLEST](&of, 0, done);
+    if (uneven) {
+        by_height[4](&of, done, done + 4);
+        done += 4;
     }
-}
-
-/* The same for 1, 2 or ABREAST panels. */
-static TARGET void strip(size_t rows, size_t count, size_t depth, at_view a, panels b, float *c,
-                         size_t c_step, lines from)
-{
-    if (ABREAST > 1 && count == 1)
-        /* NOLINTNEXTLINE(bugprone-branch-clone): like the last only where ABREAST rules it out. */
-        tiles(rows, 1, depth, a, b, c, c_step, from);
-    else if (ABREAST > 2 && count == 2)
-        tiles(rows, 2, depth, a, b, c, c_step, from);
-    else
-        tiles(rows, ABREAST, depth, a, b, c, c_step, from);
+    if (done < rows)
+        by_height[rows - done](&of, done, rows);
 }
 
 /* The last few columns of c go through a buffer that is a whole panel wide. */
-static TARGET void narrow_strip(size_t rows, size_t columns, size_t depth, at_view a, panels b,
-                                float *c, size_t c_step, lines from)
+INLINE void narrow_strip(size_t rows, size_t columns, size_t depth, at_view a, panels b, float *c,
+                         size_t c_step, lines from)
 {
     float buffer[BAND * WIDTH];
     for (size_t i = 0; from.data != NULL && i < rows; i++)
@@ -163,13 +223,13 @@ INLINE size_t strip_columns(size_t left)
     return smaller(columns, left);
 }
 
-/* The panels of b[depth, columns]: where they lie, if they will stay in the first-level cache there
- * and too few rows use them to repay a copy, or if only one row does; or else packed now into
- * `room`. */
+/* The panels of b[depth, columns]. They are packed into `room`, unless they lie together already or
+ * too few rows use them to repay a copy: more may, if they will stay in the first-level cache. */
 INLINE panels panels_of(size_t rows, size_t depth, size_t columns, at_view b, float *room)
 {
     const bool stay = depth * b.row_step <= ABREAST * PANEL && rows * b.row_step <= ABREAST * PANEL;
-    if (columns >= WIDTH && b.column_step == 1 && (stay || rows == 1))
+    const bool few = rows <= (ABREAST > 1 ? 3 * HEIGHT : 1);
+    if (columns >= WIDTH && b.column_step == 1 && (stay || few || b.row_step == columns))
         return (panels){b.data, b.row_step, WIDTH};
     pack_all(columns, depth, b, room);
     return (panels){room, WIDTH, depth * WIDTH};
@@ -179,10 +239,11 @@ INLINE void product(size_t m, size_t n, size_t k, at_view a, at_view b, const fl
                     float *c, lines start)
 {
     _Alignas(64) float room[ABREAST * PANEL];
-    for (size_t i = 0; i < m; i += BAND)
+    const size_t band = a.column_step == 1 ? BAND : BAND / 2; /* a transpose uses lines less well */
+    for (size_t i = 0; i < m; i += band)
         for (size_t p = 0; p < k || p == 0; p += DEPTH) /* once even if k is 0, to set c */
             for (size_t j = 0; j < n; j += strip_columns(n - j)) {
-                const size_t rows = smaller(BAND, m - i), columns = strip_columns(n - j);
+                const size_t rows = smaller(band, m - i), columns = strip_columns(n - j);
                 const size_t depth = smaller(DEPTH, k - p);
                 const lines from = lines_at(p > 0 ? (lines){c, n} : start, i, j);
                 const panels part = packed ? (panels){packed + j * k + p * WIDTH, WIDTH, k * WIDTH}

@@ -1,32 +1,11 @@
 /* The softmax of columns whose rows arrive a tile at a time. Part of simd/kernels.h. */
 
-/* What to subtract from the scores. While all are -inf it is 0, since -inf - -inf is NaN. */
-INLINE vec shift_of(vec top)
-{
-    return choose(top == -INFINITY, splat(0), top);
-}
-
 /* exp_of, for x <= 0, where it cannot overflow. A NaN stays one. */
 INLINE vec small_exp_of(vec x)
 {
     bits power;
     const vec mantissa = reduced_expm1(x, &power) + 1;
     return choose(x < -86.9f, splat(0), mantissa * (vec)((bits)splat(1) + power));
-}
-
-/* Four running maxima, so that no comparison waits for the last. */
-INLINE vec column_tops(size_t rows, size_t step, size_t left, const float *x, vec top)
-{
-    vec tops[4] = {top, top, top, top};
-    size_t j = 0;
-    for (; j + 4 <= rows; j += 4) {
-        UNROLL
-        for (size_t v = 0; v < 4; v++)
-            tops[v] = larger(load(x + (j + v) * step, left), tops[v]);
-    }
-    for (; j < rows; j++)
-        tops[0] = larger(load(x + j * step, left), tops[0]);
-    return larger(larger(tops[0], tops[1]), larger(tops[2], tops[3]));
 }
 
 INLINE void online_lanes(size_t rows, size_t step, size_t left, float *x, float *top, float *total,
