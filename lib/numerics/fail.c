@@ -62,10 +62,25 @@ void at_tell(const char *format, ...)
     va_end(arguments);
 }
 
+/* A program that stops on an error frees nothing, and the leak sanitizer is told so. */
+static volatile bool failing;
+
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+int __lsan_is_turned_off(void)
+{
+    return failing;
+}
+#endif
+
 /* The lock is never released, so only the first thread to fail reports and exits. */
 static AT_PRINTF(1, 0) void report(const char *format, va_list arguments)
 {
     flockfile(stderr);
+    failing = true;
     fputs("error: ", stderr);
     put_message(format, arguments);
 }
