@@ -72,7 +72,8 @@ TEST(the_fused_loss_of_a_large_vocabulary_is_the_cross_entropy_of_its_logits)
         const at_tensor w = inputs[fused][1] = at_normal(on, WORDS, WIDTH, 1, &random);
         const at_tensor b = inputs[fused][2] = at_normal(on, 1, WORDS, 1, &random);
         b.value[200] = -INFINITY;
-        at_value_row(w, 290)[0] = 200; /* exp would overflow, but for a shift from the last block */
+        /* exp overflows unless the shift is the largest logit of any block. */
+        at_value_row(w, 3)[0] = at_value_row(w, 290)[1] = 200;
         losses[fused] = fused ? at_output_loss(on, x, w, b, answers)
                               : at_cross_entropy(on, at_affine_transposed(on, x, w, b), answers);
         at_backward(on, at_scale(on, losses[fused], 3));
