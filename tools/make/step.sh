@@ -17,7 +17,7 @@ doing() {
 
 # How much is done and how long the rest will take, by the usual cost of each experiment and the
 # pace so far. One that is still running has had as much time as those that ended beside it. A plan
-# of under a minute says nothing.
+# of under a minute says nothing, nor does any at its very start or end.
 progress() {
     echo "end $name" >>"$PLAN/events"
     [ "$FLAGS" != --quick ] || return 0
@@ -33,7 +33,7 @@ progress() {
         }
         END {
             for (other in running) done += running[other] < cost[other] ? running[other] : cost[other]
-            if (total < 60 || done < total / 50 || ended == tables) exit
+            if (total < 60 || done < 0.02 * total || done > 0.98 * total) exit
             printf "%-8s %d of %d tables, %d%% of the work, about %d min left\n", "done", ended,
                 tables, 100 * done / total, (now - began) * (total - done) / done / 60 + 1
         }' tools/make/seconds.tsv "$PLAN/events"
