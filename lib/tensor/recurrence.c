@@ -12,9 +12,10 @@
 enum { STACK = 96 };
 
 typedef struct {
-    at_tensor hidden, products; /* [rows, units] h, and [rows, gates * units] h U */
-    int32_t free;               /* forwards: the rows below this one are not taken */
-    int32_t waiting;            /* backwards: how many rows have yet to be added to dU */
+    at_tensor products; /* [rows, gates * units] h U */
+    float *hidden;      /* [rows, units] h, when learning */
+    int32_t free;       /* forwards: the rows below this one are not taken */
+    int32_t waiting;    /* backwards: how many rows have yet to be added to dU */
 } stack;
 
 struct at_recurrence {
@@ -32,10 +33,10 @@ const at_recurrence *at_recurrence_of(at_tape *tape, at_tensor weights, int32_t 
     *ready = (at_recurrence){weights, .most_rows = most_rows};
     ready->steps = AT_NEW(&tape->arena, stack, 1);
     ready->steps->products = at_output(tape, rows, weights.columns);
-    ready->steps->hidden = at_output(tape, rows, weights.rows);
     ready->forward = at_arena_take(&tape->arena, at_packed_size(n, k), sizeof(float));
     at_kernel->pack(n, k, at_stored(weights.value, n), ready->forward);
     if (tape->learning) {
+        ready->steps->hidden = at_arena_take(&tape->arena, rows, k * sizeof(float));
         ready->backward = at_arena_take(&tape->arena, at_packed_size(k, n), sizeof(float));
         at_kernel->pack(k, n, at_transposed(weights.value, n), ready->backward);
     }
@@ -53,13 +54,13 @@ static void recur_backward(const at_record *record)
 
     stack *steps = ready->steps;
     const int32_t row = (int32_t)((y.gradient - steps->products.gradient) / y.columns);
-    memcpy(at_value_row(steps->hidden, row), hidden.value, m * k * sizeof(float));
+    memcpy(steps->hidden + row * k, hidden.value, m * k * sizeof(float));
     steps->waiting += y.rows;
     if (row + y.rows < steps->products.rows)
         return;
     const int32_t first = steps->products.rows - steps->waiting;
     float *dy = at_gradient_row(steps->products, first);
-    at_kernel->matmul(k, n, steps->waiting, at_transposed(at_value_row(steps->hidden, first), k),
+    at_kernel->matmul(k, n, steps->waiting, at_transposed(steps->hidden + first * k, k),
                       at_stored(dy, n), record->b.gradient, true);
     memset(dy, 0, steps->waiting * n * sizeof(float));
     steps->waiting = 0;

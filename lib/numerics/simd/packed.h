@@ -10,7 +10,7 @@ enum { LINE = 16, AHEAD = 16 * LINE, ROW_PANELS = 4 }; /* the first two count wo
 /* It may be past the end of the matrix, where it does no harm. */
 INLINE void ask_for(const uint32_t *words, size_t ahead)
 {
-    __builtin_prefetch((const void *)((uintptr_t)words + ahead * sizeof *words), 0, 2);
+    at_prefetch((const float *)words, ahead);
 }
 
 /* Widening a BF16 is exact: it is the upper half of a float. */

@@ -42,11 +42,13 @@ static void record(const char *id, const char *cache)
 /* Fails if two other experiments are running. The second of a pair leaves a mark. */
 static void insist_on_room(void)
 {
-    const char *seat = mkdir("build/first", 0777) == 0 ? "build/first" : "build/second";
-    if (strcmp(seat, "build/second") == 0 && mkdir(seat, 0777) != 0)
-        exit(1);
-    if (strcmp(seat, "build/second") == 0)
+    const char *seat = "build/first";
+    if (mkdir(seat, 0777) != 0) {
+        seat = "build/second";
+        if (mkdir(seat, 0777) != 0)
+            exit(1);
         mkdir("build/paired", 0777);
+    }
     for (int wait = 0; wait < 100 && (wait < 4 || access("build/paired", F_OK) != 0); wait++)
         nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     rmdir(seat);
